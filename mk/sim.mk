@@ -3,7 +3,7 @@
 
 # Its loops call frames.c on every miss. Inlining that saves about a twentieth
 # of a run, and keeping link-time optimisation to these files keeps linking quick.
-SIM_LOOP_SOURCES := kmod/frames.c $(addprefix user/sim/,cache.c future.c opt.c stream.c)
+SIM_LOOP_SOURCES := kmod/frames.c $(addprefix user/sim/,cache.c future.c hashed.c opt.c)
 $(call plain_objects,$(SIM_LOOP_SOURCES)): USER_CFLAGS += -flto
 USER_LIBS += -flto
 

@@ -5,7 +5,7 @@
 #include "plugin/proxy.h"
 #include "sim/cache.h"
 #include "sim/core.h"
-#include "sim/index.h"
+#include "sim/hash.h"
 #include "sim/memory.h"
 #include "util/alloc.h"
 

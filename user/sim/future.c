@@ -5,12 +5,12 @@
 
 #include "sim/core.h"
 #include "sim/future.h"
-#include "sim/index.h"
+#include "sim/hash.h"
 
 #define MIN_SLOTS	64
 
 /*
- * Each page's latest reference so far, in an open-addressed table. The page's id
+ * Each page's latest reference so far, in an open-addressed table. The page's hash
  * stays in that reference's cell, so a slot holds only the reference's number
  * plus 1, and in its spare high bits a tag that saves looking at wrong cells.
  */
@@ -20,14 +20,15 @@ struct latest {
 	u32 max_slots;		/* enough if every page is distinct */
 	u32 room;		/* pages that may be added before the table must grow */
 	u32 tag_mask;
-	u64 multiplier;
 	u64 *cells;
 };
 
 int future_append(struct future *future, const u64 *page, const u8 *op, size_t length,
 		  struct pl_error *error)
 {
+	const u64 multiplier = hash_multiplier();
 	size_t nr_refs = future->nr_refs;
+	bool has_writes = false;
 	u64 *cells;
 	int err;
 
@@ -46,31 +47,33 @@ int future_append(struct future *future, const u64 *page, const u8 *op, size_t l
 
 	cells = future->cells.data;
 	for (size_t i = 0; i < length; i++) {
-		cells[nr_refs] = page[i];
+		cells[nr_refs] = hash_key(page[i], multiplier);
+		has_writes |= op[i] != REF_READ;
 		nr_refs += op[i] != REF_FLUSH;
 	}
 	memcpy((u8 *)future->ops.data + future->length, op, length);
 	future->length += length;
 	future->nr_refs = nr_refs;
+	future->has_writes |= has_writes;
 	return 0;
 }
 
-static inline u32 *home_slot(const struct latest *latest, u64 id)
+static inline u32 *home_slot(const struct latest *latest, u64 hash)
 {
-	return &latest->slots[hash_scale(hash_key(id, latest->multiplier), latest->nr_slots)];
+	return &latest->slots[hash_scale(hash, latest->nr_slots)];
 }
 
 /* Make @ref its page's latest reference. The one before, now found no more, points to it. */
 static inline void supersede(struct latest *latest, u32 ref)
 {
-	u64 id = latest->cells[ref];
-	u32 tag = hash_key(id, latest->multiplier) & latest->tag_mask;
-	u32 *slot = home_slot(latest, id);
+	u64 hash = latest->cells[ref];
+	u32 tag = hash & latest->tag_mask;
+	u32 *slot = home_slot(latest, hash);
 
 	while (*slot) {
 		u64 *cell = latest->cells + (*slot & ~latest->tag_mask) - 1;
 
-		if ((*slot & latest->tag_mask) == tag && *cell == id) {
+		if ((*slot & latest->tag_mask) == tag && *cell == hash) {
 			*cell = ref;
 			break;
 		}
@@ -148,7 +151,6 @@ int future_resolve(struct future *future, struct pl_error *error)
 	struct latest latest = {
 		.max_slots = min_t(u64, nr_refs + nr_refs / 4 + 1, U32_MAX),
 		.tag_mask = U64_MAX << (64 - __builtin_clzll(nr_refs | 1)),
-		.multiplier = hash_multiplier(),
 		.cells = future->cells.data,
 	};
 	int err = memory_check((u64)latest.max_slots * sizeof(u32), error, "OPT's look ahead");
@@ -161,7 +163,7 @@ int future_resolve(struct future *future, struct pl_error *error)
 	return 0;
 }
 
-__flatten void future_run(const struct future *future, struct run_result *result)
+static __flatten void run_in_frames(const struct future *future, struct run_result *result)
 {
 	const struct next_uses uses = { future->cells.data, future->nr_refs };
 	const u8 *op = future->ops.data;
@@ -185,6 +187,16 @@ __flatten void future_run(const struct future *future, struct run_result *result
 	core.refs = future->nr_refs;
 	result->counts = sim_core_counts(&core);
 	sim_core_free(&core);
+}
+
+void future_run(const struct future *future, struct run_result *result)
+{
+	const struct next_uses uses = { future->cells.data, future->nr_refs };
+
+	if (future->has_writes)
+		run_in_frames(future, result);
+	else
+		result->counts = opt_count_reads(&uses, result->frames);
 }
 
 void future_free(struct future *future)

@@ -13,9 +13,10 @@
 /* Starts zeroed. */
 struct future {
 	struct region ops;	/* a u8 per entry */
-	struct region cells;	/* per reference: a u64 id, and once resolved a u32 next use */
+	struct region cells;	/* per reference: a u64 hash of its id, and once resolved a u32 next use */
 	size_t length;
 	size_t nr_refs;
+	bool has_writes;
 };
 
 int future_append(struct future *future, const u64 *page, const u8 *op, size_t length,

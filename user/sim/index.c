@@ -1,28 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <err.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "sim/index.h"
 #include "sim/memory.h"
 
-static u64 process_multiplier;
+#define SLOT_LOW_BITS	0x010101010101ULL
+#define SLOT_HIGH_BITS	0x808080808080ULL	/* set in the tag of a slot in use */
+#define LAST_SLOT	(0x80ULL << 8 * (BUCKET_SLOTS - 1))
 
-static void draw_multiplier(void)
+static inline u64 hash_tag(u64 hash)
 {
-	if (getentropy(&process_multiplier, sizeof(process_multiplier)))
-		err(EXIT_FAILURE, "cannot get a random number");
-	process_multiplier |= 1;
+	return (u32)hash >> 24 | 0x80;
 }
 
-u64 hash_multiplier(void)
+/* A high bit for each slot whose tag matches, and now and then for another slot in use. */
+static inline u64 bucket_matches(const struct bucket *bucket, u64 hash)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	u64 difference = bucket->tags ^ hash_tag(hash) * SLOT_LOW_BITS;
 
-	pthread_once(&once, draw_multiplier);
-	return process_multiplier;
+	return (difference - SLOT_LOW_BITS) & ~difference & SLOT_HIGH_BITS;
+}
+
+static inline u32 first_slot(u64 high_bits)
+{
+	return (u32)__builtin_ctzll(high_bits) / 8;
 }
 
 /* At 2.5 keys to a bucket, about one bucket in seventy overflows. */
@@ -31,13 +33,12 @@ static u32 buckets_for(u32 capacity)
 	return capacity * 2ULL / 5 + 1;
 }
 
-u64 index_bytes(u32 capacity, bool removable)
+u64 index_bytes(u32 capacity)
 {
-	return (buckets_for(capacity) + 1ULL) * sizeof(struct bucket) +
-	       (removable ? (u64)capacity * sizeof(u32) : 0);
+	return (buckets_for(capacity) + 1ULL) * sizeof(struct bucket);
 }
 
-void index_init(struct index *index, u32 capacity, bool removable)
+void index_init(struct index *index, u32 capacity)
 {
 	u32 count = buckets_for(capacity);
 	char *memory = table_alloc(count + 1, sizeof(struct bucket));
@@ -45,7 +46,6 @@ void index_init(struct index *index, u32 capacity, bool removable)
 	*index = (struct index){
 		/* Aligned, so that no bucket straddles two cache lines. */
 		.buckets = (struct bucket *)(memory + -(uintptr_t)memory % sizeof(struct bucket)),
-		.place = removable ? table_alloc(capacity, sizeof(u32)) : NULL,
 		.multiplier = hash_multiplier(),
 		.nr_buckets = count,
 		.memory = memory,
@@ -55,70 +55,56 @@ void index_init(struct index *index, u32 capacity, bool removable)
 void index_free(struct index *index)
 {
 	free(index->memory);
-	free(index->place);
 	*index = (struct index){};
 }
 
 void index_probe(const struct index *index, const u64 *keys, const u64 *wanted, size_t count,
-		 struct probe *probes)
+		 struct probes *probes)
 {
-	const u64 last_slot = 0x80ULL << 8 * (BUCKET_SLOTS - 1);
 	const struct index copy = *index;
 
 	for (size_t i = 0; i < count; i++) {
-		probes[i].hash = index_hash(&copy, wanted[i]);
-		__builtin_prefetch(index_home(&copy, probes[i].hash));
+		probes->hash[i] = index_hash(&copy, wanted[i]);
+		__builtin_prefetch(index_home(&copy, probes->hash[i]));
 	}
 	for (size_t i = 0; i < count; i++) {
-		const struct bucket *bucket = index_home(&copy, probes[i].hash);
-		u64 matches = bucket_matches(bucket, probes[i].hash);
+		const struct bucket *bucket = index_home(&copy, probes->hash[i]);
+		u64 matches = bucket_matches(bucket, probes->hash[i]);
 
 		/* With no match, guess element 0, whose key costs no trip to memory. */
-		probes[i].guess = bucket->element[first_slot(matches | last_slot)] & -(u32)!!matches;
-		__builtin_prefetch(&keys[probes[i].guess]);
+		probes->guess[i] = bucket->element[first_slot(matches | LAST_SLOT)] & -(u32)!!matches;
+		__builtin_prefetch(&keys[probes->guess[i]]);
 	}
 }
 
-static u32 next_bucket(const struct index *index, u32 number)
+static struct bucket *next_bucket(const struct index *index, struct bucket *bucket)
 {
-	return number + 1 < index->nr_buckets ? number + 1 : 0;
+	return bucket + 1 < index->buckets + index->nr_buckets ? bucket + 1 : index->buckets;
 }
 
-u32 index_search(const struct index *index, const u64 *keys, u64 key, u64 hash)
+/* Slots fill in order, and some bucket always has room, so the search ends. */
+u32 index_find(const struct index *index, const u64 *keys, u64 key, u64 hash)
 {
-	u32 number = hash_scale(hash, index->nr_buckets);
-
-	/* In a tiny index, every bucket may have been passed by some key. */
-	for (u32 left = index->nr_buckets; left; left--) {
-		const struct bucket *bucket = &index->buckets[number];
-
+	for (struct bucket *bucket = index_home(index, hash);; bucket = next_bucket(index, bucket)) {
 		for (u64 matches = bucket_matches(bucket, hash); matches; matches &= matches - 1) {
 			u32 element = bucket->element[first_slot(matches)];
 
 			if (keys[element] == key)
 				return element;
 		}
-		if (bucket->tags < PASSED_ONE)
-			break;
-		number = next_bucket(index, number);
+		if (!(bucket->tags & LAST_SLOT))
+			return INDEX_NONE;
 	}
-	return INDEX_NONE;
 }
 
-void index_add_displaced(const struct index *index, u64 hash, u32 element)
+void index_add(const struct index *index, u64 hash, u32 element)
 {
-	u32 number = hash_scale(hash, index->nr_buckets);
+	struct bucket *bucket = index_home(index, hash);
+	u32 slot;
 
-	do {
-		index->buckets[number].tags += PASSED_ONE;
-		number = next_bucket(index, number);
-	} while (!index_try_add(index, number, hash, element, PLACE_DISPLACED));
-}
-
-void index_uncount(const struct index *index, u64 hash, u32 bucket)
-{
-	u32 number = hash_scale(hash, index->nr_buckets);
-
-	for (; number != bucket; number = next_bucket(index, number))
-		index->buckets[number].tags -= PASSED_ONE;
+	while (bucket->tags & LAST_SLOT)
+		bucket = next_bucket(index, bucket);
+	slot = first_slot(~bucket->tags & SLOT_HIGH_BITS);
+	bucket->tags |= hash_tag(hash) << 8 * slot;
+	bucket->element[slot] = element;
 }

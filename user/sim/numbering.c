@@ -20,14 +20,14 @@ int numbering_reserve(struct numbering *numbering, size_t more, struct pl_error 
 		return pl_fail(error, -E2BIG, "the trace has more than %u different pages",
 			       LOADED_MAX_LENGTH);
 	index_free(index);
-	err = memory_check(index_bytes(capacity, false) + (capacity - numbering->count) * sizeof(u64),
+	err = memory_check(index_bytes(capacity) + (capacity - numbering->count) * sizeof(u64),
 			   error, "numbering the trace's pages");
 	if (err)
 		return err;
 
 	numbering->capacity = capacity;
 	numbering->id = xreallocarray(numbering->id, capacity, sizeof(u64));
-	index_init(index, capacity, false);
+	index_init(index, capacity);
 	for (u32 page = 0; page < numbering->count; page++) {
 		if (page + LOOKAHEAD < numbering->count)
 			index_prefetch(index, numbering->id[page + LOOKAHEAD]);
@@ -39,9 +39,9 @@ int numbering_reserve(struct numbering *numbering, size_t more, struct pl_error 
 static void number_batch(struct numbering *numbering, u64 *page, const u8 *op, size_t length)
 {
 	const struct index index = numbering->index;
-	struct probe probes[PROBE_BATCH];
+	struct probes probes;
 
-	index_probe(&numbering->index, numbering->id, page, length, probes);
+	index_probe(&numbering->index, numbering->id, page, length, &probes);
 	for (size_t i = 0; i < length; i++) {
 		u32 number;
 
@@ -49,12 +49,13 @@ static void number_batch(struct numbering *numbering, u64 *page, const u8 *op, s
 			page[i] = NO_PAGE;
 			continue;
 		}
-		number = index_find_probed(&index, numbering->id, numbering->count, page[i],
-					   &probes[i]);
+		number = probes.guess[i];
+		if (number >= numbering->count || numbering->id[number] != page[i])
+			number = index_find(&index, numbering->id, page[i], probes.hash[i]);
 		if (number == INDEX_NONE) {
 			number = numbering->count++;
 			numbering->id[number] = page[i];
-			index_add(&index, probes[i].hash, number);
+			index_add(&index, probes.hash[i], number);
 		}
 		page[i] = number;
 	}

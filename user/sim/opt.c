@@ -6,22 +6,12 @@
  *
  * No two frames are next wanted at the same moment, so a bitmap of moments does
  * the work of a priority queue, in a few word operations whatever the cache's
- * size. An index leads from a moment back to its frame.
+ * size. Hash chains lead from a moment back to its frame.
  */
-#include <stdlib.h>
-
-#include "sim/index.h"
+#include "sim/bit_tree.h"
+#include "sim/chains.h"
 #include "sim/loaded.h"
-#include "sim/memory.h"
 #include "sim/opt.h"
-
-#define MAX_LEVELS	6	/* 64^6 > 2^32 */
-
-/* A bit of each level says that a word of the level below is not zero. The top is one word. */
-struct bit_tree {
-	u64 *level[MAX_LEVELS];
-	u32 nr_levels;
-};
 
 struct opt {
 	struct next_uses uses;
@@ -29,70 +19,28 @@ struct opt {
 	u32 frames;
 	struct bit_tree wanted;		/* moments at which a frame is, or was, wanted */
 	struct bit_tree finished;	/* frames never wanted again, counted from the last */
-	struct index by_moment;
+	struct chains by_moment;
+	u64 multiplier;
 	u64 moment[];			/* of each frame's next use, or NEVER_AGAIN */
 };
 
-static void bit_tree_init(struct bit_tree *tree, size_t bits)
+static inline u32 head_of(const struct opt *opt, u64 moment)
 {
-	do {
-		bits = bits / 64 + 1;
-		tree->level[tree->nr_levels++] = table_alloc(bits, sizeof(u64));
-	} while (bits > 1);
-}
-
-static void bit_tree_free(struct bit_tree *tree)
-{
-	while (tree->nr_levels)
-		free(tree->level[--tree->nr_levels]);
-}
-
-static inline void bit_tree_add(struct bit_tree *tree, u32 bit)
-{
-	for (u32 i = 0; i < tree->nr_levels; i++, bit /= 64)
-		tree->level[i][bit / 64] |= 1ULL << bit % 64;
-}
-
-static inline bool bit_tree_has(const struct bit_tree *tree, u32 bit)
-{
-	return tree->level[0][bit / 64] >> bit % 64 & 1;
-}
-
-static inline bool bit_tree_is_empty(const struct bit_tree *tree)
-{
-	return !tree->level[tree->nr_levels - 1][0];
-}
-
-static inline u32 bit_tree_take_highest(struct bit_tree *tree)
-{
-	u32 highest = 0;
-	u64 emptied = 1;
-
-	for (u32 i = tree->nr_levels; i--;)
-		highest = highest * 64 + 63 - __builtin_clzll(tree->level[i][highest]);
-	for (u32 i = 0, bit = highest; i < tree->nr_levels; i++, bit /= 64) {
-		tree->level[i][bit / 64] &= ~(emptied << bit % 64);
-		emptied = !tree->level[i][bit / 64];
-	}
-	return highest;
+	return chains_head(&opt->by_moment, hash_key(moment, opt->multiplier));
 }
 
 static inline u32 frame_wanted_at(const struct opt *opt, u64 moment)
 {
-	return index_find(&opt->by_moment, opt->moment, moment,
-			  index_hash(&opt->by_moment, moment));
+	return chains_find(&opt->by_moment, head_of(opt, moment), opt->moment, moment);
 }
 
-static inline void forget(struct opt *opt, u64 moment, u32 frame)
+/*
+ * The coming reference is served from @frame: note when it is wanted next. This
+ * moment's bit can stay: one in the past is never the highest when a victim is needed.
+ */
+static inline void opt_hit(void *state, u32 frame)
 {
-	const struct index *index = &opt->by_moment;
-
-	index_remove(index, index_entry(index, index_hash(index, moment), frame));
-}
-
-/* The coming reference is served from @frame: note when it is wanted next. */
-static inline void use(struct opt *opt, u32 frame)
-{
+	struct opt *opt = state;
 	u32 next = opt->uses.next[opt->now++];
 
 	opt->moment[frame] = next;
@@ -100,58 +48,83 @@ static inline void use(struct opt *opt, u32 frame)
 		bit_tree_add(&opt->finished, opt->frames - 1 - frame);
 	} else {
 		bit_tree_add(&opt->wanted, next);
-		index_add(&opt->by_moment, index_hash(&opt->by_moment, next), frame);
+		chains_move(&opt->by_moment, frame, head_of(opt, next));
 	}
-}
-
-/* The moment's bit can stay: one in the past is never the highest when a victim is needed. */
-static void opt_hit(void *state, u32 frame)
-{
-	struct opt *opt = state;
-
-	forget(opt, opt->now, frame);
-	use(opt, frame);
 }
 
 static u32 evict(struct opt *opt)
 {
-	u32 furthest, frame;
-
 	if (!bit_tree_is_empty(&opt->finished))
 		return opt->frames - 1 - bit_tree_take_highest(&opt->finished);
-
-	furthest = bit_tree_take_highest(&opt->wanted);
-	frame = frame_wanted_at(opt, furthest);
-	forget(opt, furthest, frame);
-	return frame;
+	return frame_wanted_at(opt, bit_tree_take_highest(&opt->wanted));
 }
 
 static u32 opt_miss(void *state, u64 page, u32 free)
 {
 	u32 frame = free != PL_NO_FRAME ? free : evict(state);
 
-	use(state, frame);
+	opt_hit(state, frame);
 	return frame;
+}
+
+static __always_inline void prefetch_moment(const struct bit_tree *wanted,
+					    const struct next_uses *uses, size_t ref)
+{
+	__builtin_prefetch(&wanted->level[0][min_t(size_t, uses->next[ref], uses->nr_refs) / 64]);
 }
 
 u32 opt_lookup(const void *state)
 {
 	const struct opt *opt = state;
+	const u32 *word = opt->by_moment.word;
 	size_t soon = opt->now + LOOKAHEAD;
 
 	if (soon < opt->uses.nr_refs) {
-		u32 next = opt->uses.next[soon];
+		u32 frame = word[head_of(opt, opt->now + LOOKAHEAD / 2)];
 
-		index_prefetch(&opt->by_moment, soon);
-		index_prefetch(&opt->by_moment, next);
-		__builtin_prefetch(&opt->wanted.level[0][min_t(size_t, next, opt->uses.nr_refs) / 64]);
+		__builtin_prefetch(&word[head_of(opt, soon)]);
+		__builtin_prefetch(&word[head_of(opt, opt->uses.next[soon])]);
+		__builtin_prefetch(&opt->moment[frame]);
+		__builtin_prefetch(chains_links(&opt->by_moment, frame));
+		prefetch_moment(&opt->wanted, &opt->uses, soon);
 	}
 	return bit_tree_has(&opt->wanted, opt->now) ? frame_wanted_at(opt, opt->now) : PL_NO_FRAME;
 }
 
+struct run_counts opt_count_reads(const struct next_uses *uses, u32 frames)
+{
+	struct bit_tree wanted = {};
+	u64 misses = 0;
+	u32 idle = frames;	/* free, or never wanted again */
+
+	bit_tree_init(&wanted, uses->nr_refs);
+	for (size_t now = 0; now < uses->nr_refs; now++) {
+		if (now + LOOKAHEAD < uses->nr_refs)
+			prefetch_moment(&wanted, uses, now + LOOKAHEAD);
+		if (!bit_tree_has(&wanted, now)) {
+			misses++;
+			if (idle)
+				idle--;
+			else
+				bit_tree_take_highest(&wanted);
+		}
+		if (uses->next[now] == NEVER_AGAIN)
+			idle++;
+		else
+			bit_tree_add(&wanted, uses->next[now]);
+	}
+	bit_tree_free(&wanted);
+	return (struct run_counts){
+		.refs = uses->nr_refs,
+		.hits = uses->nr_refs - misses,
+		.misses = misses,
+		.evictions = misses - min_t(u64, misses, frames),
+	};
+}
+
 u64 opt_bytes(u32 frames, size_t nr_refs)
 {
-	return index_bytes(frames, true) + ((u64)frames + nr_refs) / 7;
+	return chains_bytes(frames) + ((u64)frames + nr_refs) / 7;
 }
 
 void opt_attach(void *state, const struct next_uses *uses)
@@ -161,7 +134,8 @@ void opt_attach(void *state, const struct next_uses *uses)
 	opt->uses = *uses;
 	bit_tree_init(&opt->wanted, uses->nr_refs);
 	bit_tree_init(&opt->finished, opt->frames);
-	index_init(&opt->by_moment, opt->frames, true);
+	opt->by_moment = chains_in(table_alloc(chains_bytes(opt->frames), 1), opt->frames);
+	opt->multiplier = hash_multiplier();
 }
 
 void opt_detach(void *state)
@@ -170,7 +144,7 @@ void opt_detach(void *state)
 
 	bit_tree_free(&opt->wanted);
 	bit_tree_free(&opt->finished);
-	index_free(&opt->by_moment);
+	free(opt->by_moment.word);
 }
 
 static u64 opt_size(const struct pl_setup *setup)

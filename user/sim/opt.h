@@ -3,7 +3,7 @@
 #ifndef PAGELAB_SIM_OPT_H
 #define PAGELAB_SIM_OPT_H
 
-#include "sim/choice.h"
+#include "sim/result.h"
 
 /* The next use of each reference, as loaded_trace_next_uses() gives it. */
 struct next_uses {
@@ -23,5 +23,8 @@ void opt_detach(void *state);
  * knows when each frame is next wanted, so a run for counts needs no page ids.
  */
 u32 opt_lookup(const void *state);
+
+/* The counts of a trace without writes. No matter then which frame holds a page, which is quicker. */
+struct run_counts opt_count_reads(const struct next_uses *uses, u32 frames);
 
 #endif /* PAGELAB_SIM_OPT_H */

@@ -1,21 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Runs over a trace that is read once, a chunk at a time. In each round every
- * cache is served one chunk while the next is read, all as tasks of one crew. A
- * cache finds its pages by hashing their ids, so its memory depends only on its
- * frames. OPT has to wait for the end of the trace.
- *
- * A built-in policy that cares only which pages are equal is given their hashes as
- * page numbers. Its own tables hash with a fixed multiplier, which some strides of
- * 64-bit ids would defeat. Any other policy sees the numbers that a replay uses.
+ * cache is served one chunk while the next is read, all as tasks of one crew.
+ * OPT has to wait for the end of the trace.
  */
 #include <errno.h>
 #include <stdlib.h>
 
-#include "builtin.h"
 #include "plugin/plugin.h"
-#include "sim/core.h"
 #include "sim/future.h"
+#include "sim/hashed.h"
 #include "sim/numbering.h"
 #include "sim/plan.h"
 #include "util/alloc.h"
@@ -34,14 +28,6 @@ struct chunk {
 	size_t length;
 };
 
-struct hashed_cache {
-	struct sim_core core;
-	struct index index;	/* over core.frames.page, with room for a batch's victims */
-	struct run_result *result;
-	bool sees_numbers;
-	char gap[64];		/* keeps two threads' counters out of one cache line */
-};
-
 struct stream {
 	struct trace *source;
 	bool ended;
@@ -52,69 +38,13 @@ struct stream {
 	struct numbering numbering;
 
 	struct hashed_cache *caches;
+	struct run_result **cache_runs;
 	size_t nr_caches;
 
 	struct future future;
 	struct run_result **opt_runs;
 	size_t nr_opt_runs;
 };
-
-static int serve_batch(struct hashed_cache *cache, const u64 *id, const u8 *op, size_t length,
-		       struct pl_error *error)
-{
-	/* Copies, which the compiler knows that no call to the policy can change. */
-	const struct index index = cache->index;
-	const bool sees_numbers = cache->sees_numbers;
-	struct sim_core *core = &cache->core;
-	struct pl_frames *frames = &core->frames;
-	struct index_entry victims[PROBE_BATCH];
-	struct probe probes[PROBE_BATCH];
-	size_t nr_victims = 0;
-
-	index_probe(&cache->index, frames->page, id, length, probes);
-	for (size_t i = 0; i < length; i++) {
-		u64 page = sees_numbers ? id[i] : probes[i].hash;
-		u32 frame;
-
-		if (unlikely(op[i] == REF_FLUSH)) {
-			sim_core_flush(core);
-			continue;
-		}
-		core->refs++;
-		frame = index_find_probed(&index, frames->page, frames->resident, page, &probes[i]);
-		if (frame != INDEX_NONE) {
-			pl_frames_hit(frames, frame);
-		} else {
-			struct pl_placement placed = pl_frames_miss(frames, page);
-
-			if (unlikely(frames->failed))
-				return sim_core_failure(core, error);
-			frame = placed.frame;
-			if (sees_numbers)
-				placed.victim = index_hash(&index, placed.victim);
-			if (placed.evicted)
-				victims[nr_victims++] = index_entry(&index, placed.victim, frame);
-			index_add(&index, probes[i].hash, frame);
-		}
-		sim_core_touch(core, frame, op[i]);
-	}
-
-	/* Left until now, the victims' buckets are waited for all together. */
-	for (size_t i = 0; i < nr_victims; i++)
-		index_remove(&index, victims[i]);
-	return 0;
-}
-
-static __flatten int serve_chunk(struct hashed_cache *cache, const struct chunk *chunk,
-				 struct pl_error *error)
-{
-	int err = 0;
-
-	for (size_t done = 0; done < chunk->length && !err; done += PROBE_BATCH)
-		err = serve_batch(cache, chunk->page + done, chunk->op + done,
-				  min_t(size_t, chunk->length - done, PROBE_BATCH), error);
-	return err;
-}
 
 static int read_chunk(struct stream *stream, struct chunk *chunk, struct pl_error *error)
 {
@@ -148,7 +78,8 @@ static int round_task(void *context, size_t task, struct pl_error *error)
 
 	if (!task)
 		return read_chunk(stream, &stream->coming, error);
-	return serve_chunk(&stream->caches[task - 1], &stream->current, error);
+	return hashed_cache_serve(&stream->caches[task - 1], stream->current.page,
+				  stream->current.op, stream->current.length, error);
 }
 
 static int run_rounds(struct stream *stream, struct pl_error *error)
@@ -173,20 +104,12 @@ static int run_caches(struct stream *stream, struct pl_error *error)
 {
 	int err;
 
-	for (size_t i = 0; i < stream->nr_caches; i++) {
-		struct hashed_cache *cache = &stream->caches[i];
-		const struct run_result *run = cache->result;
-
-		sim_core_init(&cache->core, run->policy, run->frames, run->write_back, NULL);
-		index_init(&cache->index, run->frames + PROBE_BATCH, true);
-	}
+	for (size_t i = 0; i < stream->nr_caches; i++)
+		hashed_cache_init(&stream->caches[i], stream->cache_runs[i]);
 	err = run_rounds(stream, error);
 	for (size_t i = 0; i < stream->nr_caches; i++) {
-		struct hashed_cache *cache = &stream->caches[i];
-
-		cache->result->counts = sim_core_counts(&cache->core);
-		sim_core_free(&cache->core);
-		index_free(&cache->index);
+		stream->cache_runs[i]->counts = sim_core_counts(&stream->caches[i].core);
+		hashed_cache_free(&stream->caches[i]);
 	}
 	return err;
 }
@@ -225,16 +148,6 @@ static struct chunk chunk_new(size_t size)
 	return (struct chunk){ xcalloc(size, sizeof(u64)), xcalloc(size, sizeof(u8)) };
 }
 
-/* A policy from outside may use page numbers without saying so. */
-static bool must_see_numbers(const struct pl_policy_ops *ops)
-{
-	for (unsigned int i = 0; pl_builtin_policy(i); i++) {
-		if (ops == pl_builtin_policy(i))
-			return ops->flags & PL_USES_PAGE_NUMBERS;
-	}
-	return true;
-}
-
 static void stream_init(struct stream *stream, struct trace *source, struct run_result *results,
 			size_t count)
 {
@@ -242,22 +155,19 @@ static void stream_init(struct stream *stream, struct trace *source, struct run_
 		.source = source,
 		.chunk_size = count > 1 ? LONG_CHUNK : SHORT_CHUNK,
 		.caches = xcalloc(count, sizeof(struct hashed_cache)),
+		.cache_runs = xcalloc(count, sizeof(struct run_result *)),
 		.opt_runs = xcalloc(count, sizeof(struct run_result *)),
 	};
 	stream->current = chunk_new(stream->chunk_size);
 	stream->coming = chunk_new(stream->chunk_size);
 
 	for (struct run_result *run = results; run < results + count; run++) {
-		struct hashed_cache *cache = &stream->caches[stream->nr_caches];
-
 		if (sim_policy_is_opt(run->policy)) {
 			stream->opt_runs[stream->nr_opt_runs++] = run;
-			continue;
+		} else {
+			stream->cache_runs[stream->nr_caches++] = run;
+			stream->needs_numbers |= hashed_needs_numbers(run->policy);
 		}
-		cache->result = run;
-		cache->sees_numbers = must_see_numbers(run->policy->config.ops);
-		stream->needs_numbers |= cache->sees_numbers;
-		stream->nr_caches++;
 	}
 }
 
@@ -268,6 +178,7 @@ static void stream_free(struct stream *stream)
 	free(stream->coming.page);
 	free(stream->coming.op);
 	free(stream->caches);
+	free(stream->cache_runs);
 	free(stream->opt_runs);
 	numbering_free(&stream->numbering);
 	future_free(&stream->future);
@@ -314,8 +225,8 @@ static struct run_result *load_and_run(const struct sim_options *options, struct
 
 static u64 run_bytes(const struct sim_policy *policy, u32 frames)
 {
-	return sim_core_bytes(policy, frames, 0) +
-	       (sim_policy_is_opt(policy) ? 0 : index_bytes(frames + PROBE_BATCH, true));
+	return sim_policy_is_opt(policy) ? sim_core_bytes(policy, frames, 0) :
+					   hashed_cache_bytes(policy, frames);
 }
 
 struct run_result *sim_stream_all(const struct sim_options *options, struct trace *source,

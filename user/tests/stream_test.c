@@ -15,7 +15,6 @@
 #include "builtin.h"
 #include "policy/lib/random.h"
 #include "sim/crew.h"
-#include "sim/index.h"
 #include "sim/run.h"
 
 struct trace {
@@ -65,6 +64,14 @@ static struct trace script(size_t length, u32 pages, u64 stride)
 		if (kind < 300)
 			trace.op[i] = kind < 2 ? REF_FLUSH : kind < 30 ? REF_WRITE_FUA : REF_WRITE;
 	}
+	return trace;
+}
+
+static struct trace script_of_reads(size_t length, u32 pages)
+{
+	struct trace trace = script(length, pages, 1);
+
+	memset(trace.op, REF_READ, length);
 	return trace;
 }
 
@@ -120,6 +127,33 @@ static void every_policy_alone(void **state)
 		struct sim_options options = choose(pl_builtin_policy(i)->name, "1,2,3,7,100");
 		struct trace source = script(3000, 400, 0x0123456789abcdefULL);
 
+		check_against_steps(&source, &options, true);
+	}
+}
+
+/* Runs of read hits take a short cut, which an eviction within the same batch must undo. */
+static void every_policy_on_reads(void **state)
+{
+	for (unsigned int i = 0; pl_builtin_policy(i); i++) {
+		struct sim_options options = choose(pl_builtin_policy(i)->name, "1,2,20,1100");
+		struct trace source = script_of_reads(6000, 1500);
+
+		check_against_steps(&source, &options, true);
+		options = choose(pl_builtin_policy(i)->name, "1,2,5,11,12");
+		source = script_of_reads(1000, 12);
+		check_against_steps(&source, &options, true);
+	}
+}
+
+/* Without writes, OPT counts with no frames at all. */
+static void opt_on_reads(void **state)
+{
+	for (size_t length = 0; length < 5000; length += 1 + length / 8) {
+		struct sim_options options = choose("opt", "1,2,3,50,299,300,9000");
+		struct trace source = script_of_reads(length, 300);
+
+		if (length % 3 == 1)
+			source.op[length / 2] = REF_FLUSH;
 		check_against_steps(&source, &options, true);
 	}
 }
@@ -236,23 +270,20 @@ static void failures_end_the_stream(void **state)
 	script_free(&source);
 }
 
-/* Long searches would make a run quadratic. Each key that passed a bucket is counted in it. */
-static void strided_keys_spread_out(void **state)
+/* Page 2 is the first whose frame does not exist. */
+static void a_failure_names_its_reference(void **state)
 {
-	const u32 count = 16384;
+	struct pl_policy_ops ops;
+	struct sim_options options = page_number_policy(&ops, "2");
+	struct trace source = script_of_reads(300, 2);
 
-	for (u32 shift = 0; shift <= 50; shift++) {
-		struct index index;
-		u64 passed = 0;
-
-		index_init(&index, count, false);
-		for (u32 i = 0; i < count; i++)
-			index_add(&index, index_hash(&index, (u64)i << shift), i);
-		for (u32 i = 0; i < index.nr_buckets; i++)
-			passed += index.buckets[i].tags / PASSED_ONE;
-		assert_in_range(passed, 0, count / 4);
-		index_free(&index);
-	}
+	source.op[10] = REF_FLUSH;
+	source.op[140] = REF_FLUSH;
+	source.id[150] = 2;
+	assert_null(sim_stream_all(&options, &source, &error));
+	assert_non_null(strstr(error.text, "reference 149"));
+	sim_options_free(&options);
+	script_free(&source);
 }
 
 static int count_or_fail(void *context, size_t task, struct pl_error *reason)
@@ -279,6 +310,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_policy_alone),
+		cmocka_unit_test(every_policy_on_reads),
+		cmocka_unit_test(opt_on_reads),
 		cmocka_unit_test(across_chunks),
 		cmocka_unit_test(fibonacci_stride),
 		cmocka_unit_test(very_short_traces),
@@ -286,7 +319,7 @@ int main(void)
 		cmocka_unit_test(a_recording_has_its_own_mode),
 		cmocka_unit_test(policies_see_a_replays_page_numbers),
 		cmocka_unit_test(failures_end_the_stream),
-		cmocka_unit_test(strided_keys_spread_out),
+		cmocka_unit_test(a_failure_names_its_reference),
 		cmocka_unit_test(a_crew_runs_each_task_once),
 	};
 
