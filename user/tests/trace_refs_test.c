@@ -64,9 +64,6 @@ static void choices_are_announced(void **state)
 		{ "int refs[] = {1, 2};", "refs: 1 2 (skipped a label" },
 		{ "1 2 # why\n3", "refs: 1 2 3 (skipped a comment" },
 		{ "1, 2 and 3", "refs: 1 2 and 3 (read a word among the numbers as a page: 'and')" },
-		{ "6 3\n1 2 3 4 1 2", "refs: 6 3 1 2 3 4 1 2 (read the first line as pages" },
-		{ "My string\nA B", "refs: My string A B (read the first line as pages" },
-		{ "0x7ffd1a08\n0x10\n", "refs: 0x7ffd1a08 0x10 (read the hex numbers as pages" },
 		{ "P1 P1w", "refs: P1 P1w (w makes a write only" },
 	};
 
@@ -104,6 +101,40 @@ static void doubtful_strings_are_refused(void **state)
 	}
 }
 
+static void lines_that_may_not_be_pages_need_a_format(void **state)
+{
+	static const struct {
+		const char *text, *where, *advice, *as_refs;
+	} examples[] = {
+		{ "6 3\n1 2 3 4 1 2", "FILE:1:", "frame count, in '6 3'", "6 3 1 2 3 4 1 2" },
+		{ "# lab\n3\n5\n1,2,3,4,1", "FILE:2:", "frame count, in '3'", "3 5 1 2 3 4 1" },
+		{ "Lab\n3\n1 2 3 4", "FILE:2:", "frame count, in '3'", "3 1 2 3 4" },
+		{ "3\nA B C A", "FILE:1:", "frame count, in '3'", "3 A B C A" },
+		{ "3,2\n7\n8\n9\n", "FILE:1:", "frame count, in '3,2'", "3 2 7 8 9" },
+		{ "My string\nA B", "FILE:1:", "title, in 'My string'", "My string A B" },
+		{ "0x7ffd1a08\n0x10\n", "FILE:1:", "--offset-column 1", "0x7ffd1a08 0x10" },
+	};
+	const struct trace_options refs = { .format = "refs" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(examples); i++) {
+		assert_contains(outcome(examples[i].text), "ambiguous: give --format refs");
+		assert_contains(outcome(examples[i].text), examples[i].where);
+		assert_contains(outcome(examples[i].text), examples[i].advice);
+		assert_contains(trace_outcome(SPAN(examples[i].text), refs), examples[i].as_refs);
+	}
+}
+
+static void a_string_may_wrap_after_its_first_pages(void **state)
+{
+	static const char *const forms[] = {
+		"7, 0,\n1, 2, 0, 3, 4", "String: 7\n0 1 2 0 3 4", "[7 0\n1 2 0 3 4]",
+		"7 0\n1 2\n0 3\n4", "7 0 1\n2 0 3 4", "7\n0\n1\n2\n0\n3\n4",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
+		assert_string_equal(outcome(forms[i]), "refs: 7 0 1 2 0 3 4");
+}
+
 /* @head, @count times @middle, then @tail. */
 static const char *outcome_of_repeats(const char *head, const char *middle, size_t count,
 				      const char *tail)
@@ -128,6 +159,15 @@ static void rules_hold_beyond_the_first_lines(void **state)
 	assert_contains(outcome_of_repeats("1\n-1\n", "1\n", 500, ""), "FILE:3: '1' comes after");
 	assert_string_equal(outcome_of_repeats("", "# remark\n", 30000, "0001000 W\n"),
 			    "addr: 0x1/w");
+}
+
+static void decimal_numbers_are_not_taken_for_hex(void **state)
+{
+	assert_contains(outcome_of_repeats("", "W 145569\n", 16, ""), "ambiguous: give --format addr");
+	assert_contains(outcome_of_repeats("", "145569 R\n", 16, ""), "ambiguous: give --format addr");
+	assert_contains(outcome_of_repeats("", "145569 R\n", 16, "1a R"), "addr: 0x145");
+	assert_contains(outcome_of_repeats("", "0145569 R\n", 16, ""), "addr: 0x145");
+	assert_contains(outcome_of_repeats("", "1000 R\n", 16, ""), "addr: 0x1 0x1");
 }
 
 static void only_a_line_without_gaps_is_too_long(void **state)
@@ -192,7 +232,10 @@ int main(void)
 		cmocka_unit_test(names_stay_as_given),
 		cmocka_unit_test(choices_are_announced),
 		cmocka_unit_test(doubtful_strings_are_refused),
+		cmocka_unit_test(lines_that_may_not_be_pages_need_a_format),
+		cmocka_unit_test(a_string_may_wrap_after_its_first_pages),
 		cmocka_unit_test(rules_hold_beyond_the_first_lines),
+		cmocka_unit_test(decimal_numbers_are_not_taken_for_hex),
 		cmocka_unit_test(only_a_line_without_gaps_is_too_long),
 		cmocka_unit_test(the_fast_path_reads_numbers_of_every_length),
 		cmocka_unit_test(no_number_shares_an_id_with_a_name),

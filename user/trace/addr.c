@@ -8,6 +8,8 @@
 
 /* Anything shorter is as likely to be a page's number or letter. */
 #define SURE_ADDRESS_LENGTH	4
+/* So many hex addresses, unless all are round, would almost surely have a letter. */
+#define SURE_DECIMAL_LINES	16
 
 static bool parse_op(struct span word, enum ref_op *op)
 {
@@ -40,6 +42,28 @@ static int addr_parse_line(struct parser *parser, struct span line)
 	return parser_add_bytes(parser, NO_VOLUME, address, 1, op);
 }
 
+static bool is_marked_hex(struct span written)
+{
+	return !span_all(written, is_digit) || (written.length > 1 && written.at[0] == '0');
+}
+
+/* "W 145569" is how some tools log page numbers. */
+static bool seems_decimal(const struct sample *sample)
+{
+	size_t unaligned = 0;
+	enum ref_op op;
+	u64 address;
+
+	for (size_t i = 0; i < sample->count; i++) {
+		struct span written = parse_access(sample->lines[i], &address, &op);
+
+		if (is_marked_hex(written))
+			return false;
+		unaligned += written.length && span_last(written) != '0';
+	}
+	return unaligned >= SURE_DECIMAL_LINES;
+}
+
 static enum match addr_recognise(const struct sample *sample)
 {
 	enum ref_op op;
@@ -47,6 +71,8 @@ static enum match addr_recognise(const struct sample *sample)
 
 	if (!format_fits(&format_addr, sample))
 		return MATCH_NO;
+	if (seems_decimal(sample))
+		return MATCH_DOUBTFUL;
 	for (size_t i = 0; i < sample->count; i++) {
 		struct span written = parse_access(sample->lines[i], &address, &op);
 
@@ -58,7 +84,7 @@ static enum match addr_recognise(const struct sample *sample)
 
 const struct format format_addr = {
 	.name = "addr",
-	.doubt = "give --format addr if these are hex addresses, --id-column and --op-column if they are pages, or --format refs if R and W are pages too",
+	.doubt = "give --format addr if these are hex addresses, --id-column and --op-column if they are pages, --offset-column and --op-column if they are decimal addresses, or --format refs if R and W are pages too",
 	.recognise = addr_recognise,
 	.parse_line = addr_parse_line,
 };

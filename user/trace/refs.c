@@ -13,22 +13,19 @@
 #include "trace/format.h"
 #include "trace/numbers.h"
 #include "trace/pasted.h"
+#include "trace/survey.h"
 #include "trace/token.h"
 #include "util/alloc.h"
 
-#define POLICY_NAMES	"fifo lru clock lfu mru mfu lifo opt optimal belady random nru aging " \
-			"sieve s3fifo s3-fifo arc 2q lirs second-chance secondchance"
 #define SETTING_WORDS	"frame frames size length capacity count faults misses hits answer"
 
 /* In characters. A longer value after "3 frames:" is a string with its digits run together. */
 #define LONGEST_SETTING	6
 #define SHORTEST_HASH	6
-#define SHORTEST_ADDRESS 8
 
 struct refs {
 	char *plain;			/* for pasted_to_plain() */
-	size_t title_lines;
-	bool split;			/* the input is one token: a page for each character */
+	struct survey survey;
 
 	size_t lines;
 	u64 numbers, names;
@@ -41,141 +38,14 @@ struct refs {
 	bool told_dashes, told_comment, told_assignment, told_suffix;
 };
 
-/* What a line holds after its labels. */
-struct census {
-	size_t pages, numbers, policies;
-	size_t longest;
-	size_t last_numbers;		/* in a row, at its end */
-	bool first_is_name, first_is_hex, first_is_run_together;
-};
-
-static struct span without_comment(struct span line)
-{
-	size_t mark = span_find(line, '#');
-
-	if (mark && mark < line.length && is_one_of(line.at[mark - 1], " \t") &&
-	    !is_digit(span_first(span_from(line, mark + 1))))
-		return span_before(line, mark);
-	return line;
-}
-
-static const char *separators_of(struct span line)
-{
-	return token_dashes_separate(line) ? TOKEN_SEPARATORS "-" : TOKEN_SEPARATORS;
-}
-
-static bool is_ascii_letter(char c)
-{
-	return (u8)c < 0x80 && is_letter(c);
-}
-
-static bool is_run_together(const struct token *token)
-{
-	return token->page.length > 1 && !token->has_suffix &&
-	       (span_all(token->page, is_digit) || span_all(token->page, is_ascii_letter));
-}
-
-static struct census take_census(struct refs *refs, struct span line)
-{
-	struct census census = {};
-	const char *separators;
-	struct token token;
-
-	line = without_comment(pasted_to_plain(line, &refs->plain));
-	while (token_take_label(&line).length)
-		continue;
-	separators = separators_of(line);
-	while (token_next(&line, separators, &token)) {
-		if (token.kind == TOKEN_WRAPPING || token.kind == TOKEN_END ||
-		    span_is(token.word, "*"))
-			continue;
-		if (!census.pages++) {
-			census.first_is_name = token.kind == TOKEN_NAME;
-			census.first_is_hex = token.kind == TOKEN_NUMBER && token.is_hex;
-			census.first_is_run_together = is_run_together(&token);
-		}
-		census.longest = max(census.longest, token.page.length);
-		census.numbers += token.kind == TOKEN_NUMBER;
-		census.last_numbers = token.kind == TOKEN_NUMBER ? census.last_numbers + 1 : 0;
-		census.policies += token.kind != TOKEN_NUMBER &&
-				   span_is_any(token.page, POLICY_NAMES);
-	}
-	return census;
-}
-
-static bool could_be_title(const struct census *census, struct span line)
-{
-	/* "FIFO" or "LRU 3" is a lab's setting, and "string 7 0" has pages in it. */
-	if (census->numbers + census->policies == census->pages || census->last_numbers > 1)
-		return false;
-	return line_is_title(line) || (!census->numbers && census->first_is_name);
-}
-
-/* How many lines at the top read as a title, whatever stands below them. */
-static size_t count_titles(struct refs *refs, const struct sample *sample)
-{
-	size_t titles = 0;
-
-	while (titles < MAX_TITLE_LINES && titles + 1 < sample->count) {
-		struct span line = sample->lines[titles];
-		struct census census = take_census(refs, line);
-
-		if (!could_be_title(&census, line))
-			break;
-		titles++;
-		/* A list of names has one word on a line, so only a longer title may go on. */
-		if (census.pages == 1 || !line_is_title(line))
-			break;
-	}
-	return titles;
-}
-
-static struct census census_of_lines(struct refs *refs, const struct sample *sample, size_t from)
-{
-	struct census all = {};
-
-	for (size_t i = from; i < sample->count; i++) {
-		struct census line = take_census(refs, sample->lines[i]);
-
-		if (!all.pages && line.pages) {
-			all.first_is_run_together = line.first_is_run_together;
-			all.first_is_hex = line.first_is_hex;
-		}
-		all.pages += line.pages;
-		all.numbers += line.numbers;
-		all.longest = max(all.longest, line.longest);
-	}
-	return all;
-}
-
-/* Labs put "3" or "20 3" above the string. */
-static bool seems_counts_on_top(struct refs *refs, const struct sample *sample)
-{
-	size_t on_top = sample->count > 1 ? take_census(refs, sample->lines[0]).numbers : 0;
-
-	return on_top && on_top <= 2 && take_census(refs, sample->lines[1]).numbers > on_top + 2;
-}
-
 static int refs_start(struct parser *parser, const struct sample *sample)
 {
 	struct refs *refs = parser->state;
-	size_t titles = count_titles(refs, sample);
-	struct census body = census_of_lines(refs, sample, titles);
-	bool all_numbers = body.numbers && body.numbers == body.pages;
 
-	refs->title_lines = all_numbers ? titles : 0;
-	refs->split = sample->is_whole && body.pages == 1 && body.first_is_run_together &&
-		      titles == refs->title_lines;
-	parser->ids.in_hex = body.first_is_hex;
-
-	/* Only the file's author knows, so these are no errors. */
-	if (all_numbers ? !titles && seems_counts_on_top(refs, sample) :
-			  titles && body.longest == 1 && line_is_title(sample->lines[0]))
-		parser_notice(parser, sample->lines[0], "read the first line as pages; %s",
-			      "start it with # if it is a title, a length or a frame count");
-	if (all_numbers && body.first_is_hex && body.longest >= SHORTEST_ADDRESS)
-		parser_notice(parser, SPAN(""), "read the hex numbers as pages; %s",
-			      "for a byte address on each line, give --offset-column 1");
+	refs->survey = survey_take(sample);
+	if (parser->options->format)
+		refs->survey.doubt = NULL;
+	parser->ids.in_hex = refs->survey.in_hex;
 	return 0;
 }
 
@@ -247,10 +117,10 @@ static int add_name(struct parser *parser, const struct token *token)
 	struct refs *refs = parser->state;
 	struct span name = token->page;
 
-	if (refs->title_lines)
+	if (refs->survey.title_lines)
 		return parser_fail_word(parser, name,
 					"is a name, yet line 1 was taken for a title; start a title with #");
-	if (!refs->has_policy && refs->names < SAMPLE_LINES && span_is_any(name, POLICY_NAMES)) {
+	if (!refs->has_policy && refs->names < SAMPLE_LINES && token_is_policy(token)) {
 		parser_fail_word(parser, name,
 				 "is a policy among numbered pages; give it with -p, and frames with -f");
 		refs->policy_error = *parser->error;
@@ -277,7 +147,7 @@ static bool is_id(struct parser *parser, const struct token *token)
 {
 	const struct refs *refs = parser->state;
 
-	return span_is_any(token->page, POLICY_NAMES) ||
+	return token_is_policy(token) ||
 	       (token->word.length == parser->line.length &&
 		(token->page.length >= SHORTEST_HASH || refs->names > refs->numbers));
 }
@@ -292,7 +162,7 @@ static int add_token(struct parser *parser, const struct token *token)
 		refs->closed_by = "comes after the -1 that ends the string";
 		return 0;
 	}
-	if (refs->split)
+	if (refs->survey.split)
 		return add_split(parser, token->page);
 	if (token->kind == TOKEN_NUMBER) {
 		refs->numbers++;
@@ -333,11 +203,14 @@ static int refs_parse_line(struct parser *parser, struct span line)
 	struct span pages;
 	int err;
 
-	if (refs->lines++ < refs->title_lines) {
+	if (refs->lines++ < refs->survey.title_lines) {
 		parser_notice(parser, line, "skipped line %llu as a title",
 			      parser->input.line_number);
 		return 0;
 	}
+	if (refs->survey.doubt)
+		return parser_fail(parser, "ambiguous: give --format refs if these are pages, or %s",
+				   refs->survey.doubt);
 	/* A lirs trace whose first star lies beyond the sample. */
 	if (span_is(line, "*") && !refs->names && !refs->several_on_a_line &&
 	    !parser->options->format) {
@@ -345,14 +218,14 @@ static int refs_parse_line(struct parser *parser, struct span line)
 		return 0;
 	}
 	line = pasted_to_plain(line, &refs->plain);
-	pages = without_comment(line);
+	pages = token_without_comment(line);
 	if (pages.length < line.length)
 		notice_once(parser, &refs->told_comment, span_from(line, pages.length),
 			    "skipped a comment");
 	err = skip_labels(parser, &pages);
 	if (err)
 		return err;
-	separators = separators_of(pages);
+	separators = token_separators(pages);
 	if (is_one_of('-', separators))
 		notice_once(parser, &refs->told_dashes, pages, "split at the dashes");
 	return add_tokens(parser, pages, separators);
@@ -363,7 +236,8 @@ static ssize_t refs_read_many(struct parser *parser, u64 *page, u8 *op, size_t r
 	struct refs *refs = parser->state;
 	size_t count;
 
-	if (refs->split || refs->closed_by || refs->lines < refs->title_lines)
+	if (refs->survey.split || refs->survey.doubt || refs->closed_by ||
+	    refs->lines < refs->survey.title_lines)
 		return 0;
 	count = numbers_read(parser, page, op, room, true);
 	refs->numbers += count;

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "trace/token.h"
 
+#define POLICY_NAMES	"fifo lru clock lfu mru mfu lifo opt optimal belady random nru aging " \
+			"sieve s3fifo s3-fifo arc 2q lirs second-chance secondchance"
+
 #define OPENERS		"([{<"
 #define CLOSERS		")]}>"
 #define QUOTES		"\"'`|"
@@ -170,7 +173,8 @@ struct span token_take_label(struct span *line)
 	return (struct span){ label.at, mark + 1 };
 }
 
-bool token_dashes_separate(struct span line)
+/* True for "7-0-1-2" and "A - B - C", but not for a range or a date. */
+static bool dashes_separate(struct span line)
 {
 	size_t pages = 0, first_length = 0;
 
@@ -188,4 +192,24 @@ bool token_dashes_separate(struct span line)
 		line = span_from(line, min(dash + 1, line.length));
 	}
 	return pages > 3 || (pages == 3 && first_length < YEAR_DIGITS);
+}
+
+const char *token_separators(struct span line)
+{
+	return dashes_separate(line) ? TOKEN_SEPARATORS "-" : TOKEN_SEPARATORS;
+}
+
+struct span token_without_comment(struct span line)
+{
+	size_t mark = span_find(line, '#');
+
+	if (mark && mark < line.length && is_one_of(line.at[mark - 1], " \t") &&
+	    !is_digit(span_first(span_from(line, mark + 1))))
+		return span_before(line, mark);
+	return line;
+}
+
+bool token_is_policy(const struct token *token)
+{
+	return span_is_any(token->page, POLICY_NAMES);
 }

@@ -35,7 +35,12 @@ bool token_next(struct span *rest, const char *separators, struct token *token);
 /* Take off and return all up to the colon or equals sign that ends a label, if one does. */
 struct span token_take_label(struct span *line);
 
-/* True for "7-0-1-2" and "A - B - C", but not for a range or a date. */
-bool token_dashes_separate(struct span line);
+/* The line up to a comment at its end. "#3" starts none. */
+struct span token_without_comment(struct span line);
+
+/* What divides the tokens of @line, besides white space. */
+const char *token_separators(struct span line);
+
+bool token_is_policy(const struct token *token);
 
 #endif /* PAGELAB_TOKEN_H */
