@@ -48,6 +48,9 @@ $(BUILD)/asan/obj/%.o: %.c | $(BUILD)/include/commands.h user-libraries
 	@echo '  CC asan $<' >&2
 	@$(CC) $(USER_CPPFLAGS) $(USER_CFLAGS) -Werror $(SANITIZE) -MMD -MP -c -o $@ $<
 
+# It prints VERSION, which the compiler's own dependency files cannot see.
+$(call plain_objects,user/main.c) $(call asan_objects,user/main.c): Makefile
+
 $(BUILD)/pagelab: $(call plain_objects,user/main.c $(COMMAND_SOURCES) $(LIBRARY_SOURCES))
 	@echo '  LD      $@' >&2
 	@$(CC) $(USER_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(USER_LIBS)
