@@ -43,6 +43,11 @@ add_processors() {
 		qemu+=(-accel tcg -cpu "$emulated_cpu" -icount 'shift=0,sleep=off')
 	elif kvm_works; then
 		qemu+=(-accel kvm -cpu host)
+	elif [[ $arch == amd64 ]] && ((!parallel)); then
+		# Linux switches a static key by patching its own code, by way of a breakpoint.
+		# A second thread of QEMU may translate that code just then, and keep the
+		# breakpoint. 6.12 then panics with "int3", and 6.1 hangs without a word.
+		qemu+=(-accel 'tcg,thread=single' -cpu "$emulated_cpu")
 	else
 		qemu+=(-accel tcg -cpu "$emulated_cpu")
 	fi

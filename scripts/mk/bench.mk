@@ -43,7 +43,7 @@ bench-threads: bench-setup $(BUILD)/bench/hit_threads
 	@echo 'The same with 5% misses:'
 	@$(BUILD)/bench/hit_threads --threads $$(echo $(THREADS) | tr ' ' ,) --misses 5
 	@echo 'Thousands of read hits a second in a guest:'
-	@scripts/vm --cpus $(lastword $(THREADS)) -- selftests/bench/guest_threads $(THREADS)
+	@scripts/vm --parallel --cpus $(lastword $(THREADS)) -- selftests/bench/guest_threads $(THREADS)
 
 bench-grading: $(BUILD)/pagelab
 	@PAGELAB=$(BUILD)/pagelab selftests/bench/grading

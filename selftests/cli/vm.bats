@@ -105,6 +105,16 @@ setup() {
 	[[ $output == *"last words"*"vm: the guest has hung"* ]]
 }
 
+@test "a guest with two CPUs survives the patching of code that the other one runs" {
+	# shellcheck disable=SC2016 # for the guest
+	run -0 "$vm" --cpus 2 --timeout 600 -- bash -c '
+		while /run/pagelab/busybox true; do :; done &
+		while /run/pagelab/busybox usleep 100; do :; done &
+		for ((i = 0; i < 400; i++)); do echo $((i % 2)) >/proc/sys/kernel/sched_schedstats || exit; done
+		echo "$i $(nproc)"'
+	[[ ${lines[-1]} == '400 2' ]]
+}
+
 @test "--timeout stops a guest" {
 	run -1 "$vm" --timeout 1 -- sleep 1000
 	[[ $output == *"vm: the guest was still running after 1 s" ]]
