@@ -13,7 +13,10 @@ bats_files_with = $(shell grep -lE '$(1)' $(BATS_FILES))
 SHARING_BATS_FILES = $(filter-out %/live.bats,$(call bats_files_with,in_guest)) selftests/cli/live.bats
 # These need a guest of their own, a browser, or the kernel's source.
 HEAVY_BATS_FILES = $(filter-out $(SHARING_BATS_FILES),$(call bats_files_with,scripts/vm|scripts/lint|NODE_PATH))
-HOST_TESTS = $(filter-out $(SHARING_BATS_FILES) $(HEAVY_BATS_FILES),$(BATS_FILES)) $(UNIT_TESTS)
+# Started late, these would end alone on one core.
+LONG_BATS_FILES := $(addprefix selftests/cli/,labs_code.bats policy_file.bats fuzz.bats labs.bats)
+HOST_TESTS = $(LONG_BATS_FILES) \
+	$(filter-out $(SHARING_BATS_FILES) $(HEAVY_BATS_FILES) $(LONG_BATS_FILES),$(BATS_FILES)) $(UNIT_TESTS)
 LINTERS = $(notdir $(wildcard scripts/lint.d/*))
 
 .PHONY: demo check test test-programs lint lint-flags lint-shared-sources stress portability fuzz
