@@ -6,7 +6,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 
-scripts=$(realpath "${BASH_SOURCE[0]%/*}")
+scripts=$(CDPATH='' cd -P "${BASH_SOURCE[0]%/*}" && pwd)
 top=${scripts%/*}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/pagelab
 
@@ -45,7 +45,10 @@ usage_error() {
 
 # Print a short name for the text on standard input.
 digest() {
-	sha256sum | cut -c1-12
+	local sum
+
+	sum=$(sha256sum)
+	echo "${sum:0:12}"
 }
 
 # An installed copy cannot build in itself. Its files keep their old mtimes, so

@@ -8,7 +8,8 @@
 #include "trace/numbering.h"
 
 #define MAX_TABLE_SIZE	(1U << 22)
-#define TABLE_LOOKAHEAD	64	/* its loop is several times as quick as others */
+#define TABLE_BATCH	256
+#define TABLE_LOOKAHEAD	128	/* its loop is several times as quick as others */
 
 static void build_index(struct numbering *numbering)
 {
@@ -87,35 +88,48 @@ static bool widen_table(struct numbering *numbering, u64 bits)
 	return true;
 }
 
+/*
+ * No processor can guess which page is new, and a store to the table would hold up the
+ * loads after it. So the first loop has neither: it only lists what is left to do.
+ */
+static void number_table_batch(struct numbering *numbering, u64 *page, const u8 *op, size_t length)
+{
+	u32 *table = numbering->table, left[TABLE_BATCH], left_id[TABLE_BATCH];
+	size_t nr_left = 0;
+
+	for (size_t i = 0; i < min_t(size_t, length, TABLE_BATCH); i++) {
+		u32 id = page[i], after = table[id];
+
+		if (i + TABLE_LOOKAHEAD < length)
+			__builtin_prefetch(&table[page[i + TABLE_LOOKAHEAD]]);
+		left[nr_left] = i;
+		left_id[nr_left] = id;
+		nr_left += !after | (op[i] == REF_FLUSH);
+		page[i] = after - 1;
+	}
+	for (size_t n = 0; n < nr_left; n++) {
+		u32 i = left[n], id = left_id[n];
+
+		if (op[i] != REF_FLUSH && !table[id]) {
+			numbering->id[numbering->count++] = id;
+			table[id] = numbering->count;
+		}
+		page[i] = op[i] == REF_FLUSH ? NO_PAGE : table[id] - 1;
+	}
+}
+
 /* Returns false, having numbered nothing, if an id is too large. */
 static bool number_by_table(struct numbering *numbering, u64 *page, const u8 *op, size_t length)
 {
-	u32 *table, count = numbering->count;
-	u64 *id_of = numbering->id, bits = 0;
+	u64 bits = 0;
 
+#pragma GCC unroll 8
 	for (size_t i = 0; i < length; i++)
 		bits |= page[i];
 	if (bits >= numbering->table_size && !widen_table(numbering, bits))
 		return false;
-	table = numbering->table;
-	for (size_t i = 0; i < length; i++) {
-		u64 id = page[i];
-		u32 after = table[id];
-
-		if (i + TABLE_LOOKAHEAD < length)
-			__builtin_prefetch(&table[page[i + TABLE_LOOKAHEAD]]);
-		if (unlikely(op[i] == REF_FLUSH)) {
-			page[i] = NO_PAGE;
-			continue;
-		}
-		/* No processor can guess which page is new, so there is no branch on it. */
-		id_of[count] = id;
-		count += !after;
-		after |= count & -(u32)!after;
-		table[id] = after;
-		page[i] = after - 1;
-	}
-	numbering->count = count;
+	for (size_t done = 0; done < length; done += TABLE_BATCH)
+		number_table_batch(numbering, page + done, op + done, length - done);
 	return true;
 }
 

@@ -33,6 +33,7 @@ struct batch {
 	const u64 *page;
 	const u8 *op;
 	size_t start, length;
+	size_t next_length;	/* of the batch after this one */
 	u64 hash[BATCH];
 	u32 head[BATCH];
 	u32 guess[BATCH];	/* the first frame of that chain */
@@ -111,10 +112,11 @@ static noinline void find_heads(const struct hashed_cache *cache, struct batch *
 
 	batch->page = cache->sees_numbers ? id : batch->hash;
 	/* A flush has any id. */
-	for (size_t i = 0; direct_pages && i < length; i++) {
+	for (size_t i = 0; direct_pages && i < length; i++)
 		batch->head[i] = id[i] & (direct_pages - 1);
-		prefetch(&chains.word[batch->head[i]]);
-	}
+	/* With no hash to work out, the next batch can start on its trip. */
+	for (size_t i = 0; direct_pages && i < batch->next_length; i++)
+		prefetch(&chains.word[id[length + i] & (direct_pages - 1)]);
 	for (size_t i = 0; !direct_pages && i < length; i++) {
 		batch->hash[i] = hash_key(id[i], multiplier);
 		batch->head[i] = chains_head(&chains, batch->hash[i]);
@@ -152,7 +154,8 @@ static noinline void look_up(const struct hashed_cache *cache, struct batch *bat
 		wrong |= bit & -is_wrong;
 		/* To need no branch, a wrong guess counts for class 0. */
 		batch->last_guessed[guess % CLASSES & (is_wrong - 1)] = start + i;
-		prefetch(chains_links(&chains, guess));
+		if (chains.nr_chains)
+			prefetch(chains_links(&chains, guess));
 	}
 	batch->doubtful = cache->core.frames.resident ? wrong | all_but_reads(batch->op, length) : bit - 1;
 }
@@ -288,6 +291,7 @@ int hashed_cache_serve(struct hashed_cache *cache, const u64 *id, const u8 *op, 
 			chain_frames(cache, 8 * cache->grows_at);
 		batch.op = op + batch.start;
 		batch.length = min_t(size_t, length - batch.start, BATCH);
+		batch.next_length = min_t(size_t, length - batch.start - batch.length, BATCH);
 		find_heads(cache, &batch, id + batch.start);
 		look_up(cache, &batch);
 		if (cache->expect && is_large(cache))
